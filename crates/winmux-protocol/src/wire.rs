@@ -120,14 +120,21 @@ impl Head {
         frame(&self, body, MAX_REPLY)
     }
 
-    /// The frame that makes a call resumable from `progress`, which is after `item`.
+    /// The frame that makes a call resumable from `progress`, which is after `item`. That is
+    /// MessagePack already, so that many calls can share the work of encoding it.
     pub fn resumable(
         id: CallId,
         progress: &impl Serialize,
-        item: Option<&impl Serialize>,
+        item: Option<&[u8]>,
     ) -> Result<Vec<u8>> {
         let progress = ByteBuf::from(rmp_serde::to_vec_named(progress).map_err(io::Error::other)?);
-        Head::Resumable(id).frame(&(progress, item))
+        let mut frame = Head::Resumable(id).frame(&(progress, ()))?;
+        if let Some(item) = item {
+            // In place of the nil, which is one byte.
+            frame.pop();
+            frame.extend_from_slice(item);
+        }
+        sealed(frame, MAX_REPLY)
     }
 }
 
@@ -197,6 +204,11 @@ fn frame(head: &impl Serialize, body: &impl Serialize, limit: usize) -> Result<V
     rmp_serde::encode::write_named(&mut frame, head)
         .and_then(|()| rmp_serde::encode::write_named(&mut frame, body))
         .map_err(io::Error::other)?;
+    sealed(frame, limit)
+}
+
+/// Fills in the length.
+fn sealed(mut frame: Vec<u8>, limit: usize) -> Result<Vec<u8>> {
     let length = within(frame.len() - 4, limit)? as u32;
     frame[..4].copy_from_slice(&length.to_le_bytes());
     Ok(frame)

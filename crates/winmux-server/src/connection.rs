@@ -25,7 +25,7 @@ const MAX_CALLS: usize = 10_000;
 /// Streamed frames that may wait in each direction before their sender does.
 const BACKLOG: usize = 4;
 
-/// A frame, and the room that it takes until it is written. An empty one ends the connection.
+/// Frames, and the room that they take until they are written. None at all ends the connection.
 type Outgoing = (Vec<u8>, Option<OwnedSemaphorePermit>);
 
 /// What a handler has to work with. The handler is dropped if its client cancels or leaves.
@@ -54,19 +54,23 @@ impl Context {
     /// Has the client take this call to the next server, if this one goes. There the handler runs
     /// again, and finds `progress` in [`Self::resumed`].
     pub fn resumable(&self, progress: &impl Serialize) -> Result<()> {
-        self.client.write(Head::resumable(self.id, progress, None::<&()>)?);
+        self.client.write(Head::resumable(self.id, progress, None)?);
         self.is_bound.set(false);
         Ok(())
     }
 
-    /// Both in one frame, so that the item is neither lost nor repeated.
+    /// Streams encoded items in one write. Each shares its frame with the progress after it, so
+    /// that it is neither lost nor repeated.
     pub async fn send_resumable(
         &self,
-        item: &impl Serialize,
-        progress: &impl Serialize,
+        steps: impl IntoIterator<Item = (Option<Vec<u8>>, impl Serialize)>,
     ) -> Result<()> {
+        let mut frames = Vec::new();
+        for (item, progress) in steps {
+            frames.append(&mut Head::resumable(self.id, &progress, item.as_deref())?);
+        }
         self.is_bound.set(false);
-        self.stream(Head::resumable(self.id, progress, Some(item))?).await
+        if frames.is_empty() { Ok(()) } else { self.stream(frames).await }
     }
 
     pub fn resumed<T: DeserializeOwned>(&self) -> Option<T> {

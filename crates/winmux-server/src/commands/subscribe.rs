@@ -2,14 +2,14 @@
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize, Serializer};
 use tokio::task::spawn_local;
-use winmux_protocol::{Event, EventKind, EventType, Result, Subscribe};
+use winmux_protocol::{EventKind, EventType, Result, Subscribe};
 
 use crate::connection::Context;
-use crate::events::{Events, Place, event};
+use crate::events::{Events, Place, encode_event};
 use crate::model::{Scope, State};
 use crate::server::Server;
 
@@ -160,31 +160,31 @@ pub async fn run(cx: &Context, call: Subscribe) -> Result<()> {
     // A seq from the future is one of an unrelated server.
     let foreign = since.is_some_and(|since| since > latest);
     let mut seq = if foreign { 0 } else { since.unwrap_or(latest) };
-    let send = async |event: Event| cx.send_resumable(&event, &(event.seq, scope)).await;
-    let notice = async |seq, kind| send(event(seq, SystemTime::now(), kind)).await;
+    let notice = |seq, kind| (Some(encode_event(seq, kind)), (seq, scope));
     match resumed {
         Some(progress) => cx.resumable(&progress)?,
-        None => notice(seq, EventKind::Subscribed {}).await?,
+        None => cx.send_resumable([notice(seq, EventKind::Subscribed {})]).await?,
     }
     if unrecorded || foreign || seq < events.lost() {
         seq = seq.max(events.lost());
-        notice(seq, EventKind::Gap { missed: None }).await?;
+        cx.send_resumable([notice(seq, EventKind::Gap { missed: None })]).await?;
     }
     while let Some(records) = events.after(seq).await {
+        let mut steps = Vec::new();
         for record in records {
             if record.seq > seq + 1 {
-                notice(record.seq - 1, EventKind::Gap { missed: Some(record.seq - seq - 1) })
-                    .await?;
+                let missed = Some(record.seq - seq - 1);
+                steps.push(notice(record.seq - 1, EventKind::Gap { missed }));
             }
             seq = record.seq;
             let in_scope =
                 || scope.is_none_or(|scope| cx.with(|state| covers(state, scope, record.place)));
-            if wants(record.kind.event_type()) && in_scope() {
-                send(record.event()).await?;
-            } else if seq % PROGRESS_EVERY == 0 {
-                cx.resumable(&(seq, scope))?;
+            let event = (wants(record.kind) && in_scope()).then_some(record.encoded);
+            if event.is_some() || seq % PROGRESS_EVERY == 0 {
+                steps.push((event, (seq, scope)));
             }
         }
+        cx.send_resumable(steps).await?;
     }
     Ok(())
 }

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
-use winmux_protocol::{EventKind, SessionId, WindowId};
+use winmux_protocol::{Event, EventKind, EventType, SessionId, WindowId};
 
 use super::notify::{About, announce};
 use super::options::Holder;
 use super::target::Target;
+use crate::checkpoint::decode;
 use crate::model::{Change, State};
 use crate::server::Server;
 
@@ -85,7 +86,11 @@ pub async fn watch(server: Server) {
     while let Some(records) = events.after(seq).await {
         for record in records {
             seq = record.seq;
-            server.with(|state| match record.kind {
+            if !matches!(record.kind, EventType::Bell | EventType::TitleChanged) {
+                continue;
+            }
+            let Ok(Event { kind, .. }) = decode(&record.encoded) else { continue };
+            server.with(|state| match kind {
                 // A pane may ring before it has been given a window, so the record cannot say which.
                 EventKind::Bell { pane_id } => {
                     let window = state.panes.get(&pane_id).map(|pane| pane.window);
