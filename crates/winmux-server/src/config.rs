@@ -9,7 +9,7 @@ use winmux_common::config::{self, Config};
 use winmux_common::{Source, suggest};
 use winmux_protocol::tmux::Tmux;
 use winmux_protocol::{CONFIG_VARIABLE, Code, Command, ConfigLoaded, Error, Result};
-use winmux_tmux::options::{Definition, OPTIONS};
+use winmux_tmux::options::{Definition, Kind, OPTIONS};
 use winmux_tmux::{Key, KeyTables};
 
 use crate::connection::Context;
@@ -137,6 +137,12 @@ fn settings(config: &Config, source: &Source) -> Result<Vec<Setting>> {
         if !name.starts_with('@') && Definition::find(&name).is_none() {
             let hint = suggest(&name, OPTIONS.iter().map(|option| option.name));
             return Err(source.mistake(span, format!("unknown option `{name}`"), hint));
+        }
+        if let Some(Definition { kind: Kind::Choice(valid), .. }) = Definition::find(&name)
+            && !valid.contains(&&*value)
+        {
+            let hint = suggest(&value, valid.iter().copied());
+            return Err(source.mistake(span, format!("unknown value `{value}`"), hint));
         }
         let (apply, reset) =
             (["set-option", "-g", "--", &name, &value], ["set-option", "-gu", "--", &name]);

@@ -45,6 +45,7 @@ fn the_manuals_example_takes_effect_and_a_reload_takes_it_back() {
 fn a_mistake_names_the_file_the_line_and_the_nearest_key() {
     for (text, message, hint) in [
         ("\n[limits]\nhistory = 5", "winmux.toml:3: unknown key `history`", "`history-lines`?"),
+        ("theme = 'Light'", "winmux.toml:1: unknown value `Light`", "`light`?"),
         ("[options]\nbase-indx = 1", "winmux.toml:2: unknown option `base-indx`", "`base-index`?"),
         ("\nmouse = 'often'", "winmux.toml:2: ", ""),
         ("shell = zsh", "winmux.toml:1: ", ""),
