@@ -3,6 +3,7 @@
 //! The model is one shelf in the keeper's vault, and each pane's screen is another (see
 //! [`Live::save`](crate::live::Live::save)). Both are the server's own types, serialised with field
 //! names: give a new field `#[serde(default)]`, and an upgrade will read what the old server wrote.
+//! Tests open the records in this crate's `saved` folder, which a server wrote. Never replace them.
 
 pub mod instant;
 mod restore;

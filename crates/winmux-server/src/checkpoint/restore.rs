@@ -153,3 +153,24 @@ impl State {
         }
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use winmux_tmux::{Key, KeyTables};
+
+    use super::*;
+
+    #[test]
+    fn the_model_of_an_earlier_version_opens() {
+        let Saved { model, edits, .. } = decode(include_bytes!("../../saved/model.bin")).unwrap();
+        let panes: Vec<_> =
+            model.panes.values().map(|pane| (pane.label.as_deref(), pane.rect.width)).collect();
+        assert_eq!(panes, [(Some("log"), 71), (Some("shell"), 48)]);
+        assert_eq!((model.graves.terminals().count(), model.desktops.len()), (1, 1));
+        assert!(edits.is_some());
+
+        let keys: KeyTables = decode(include_bytes!("../../saved/keys.bin")).unwrap();
+        let binding = &keys.table("prefix").unwrap()[&Key::parse("x").unwrap()];
+        assert_eq!(binding.script.text(";"), "kill-pane");
+    }
+}

@@ -256,3 +256,15 @@ fn so_far(screen: &Screen, mut text: Text) -> Text {
     }
     text
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_result_of_an_earlier_version_opens() {
+        let phase = crate::checkpoint::decode(include_bytes!("../../saved/result.bin")).unwrap();
+        let Phase::Ended(ending, _) = phase else { panic!("it had ended") };
+        assert_eq!((&*ending.text.head, ending.exit_code), ("result\n", Some(7)));
+    }
+}

@@ -173,3 +173,24 @@ impl Screen {
         self.resize(size);
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use crate::checkpoint::decode;
+
+    #[test]
+    fn the_screen_of_an_earlier_version_opens() {
+        let Saved { mut term, recordings, .. }: Saved =
+            decode(include_bytes!("../../saved/screen.bin")).unwrap();
+        let history = include_bytes!("../../saved/history.bin").to_vec();
+        term.set_store(Box::new(BTreeMap::from([(1, history)])));
+        let mut printed = 0;
+        term.lines(0, |_, line| {
+            printed += usize::from(line == "a line of output");
+            true
+        });
+        assert_eq!(printed, 4500);
+        assert_eq!(recordings[0].text(&term).head, "begun\n");
+    }
+}
