@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Read, Write};
 
+use clap::error::{ContextKind, ContextValue};
 use serde::Serialize;
 use winmux_protocol::agent::Act;
 use winmux_protocol::{self as protocol, Call, Code, Error, Result};
@@ -83,8 +84,9 @@ pub struct Cli {
 }
 
 fn run<C: Native>(globals: &Globals, args: &[OsString]) -> i32 {
-    let parser = parser::<C>("winmux").bin_name(format!("winmux {}", args[0].display()).trim_end());
-    let parsed = parser.try_get_matches_from(args).and_then(|mut matches| {
+    let name = format!("winmux {}", args[0].display());
+    let mut parser = parser::<C>("winmux").bin_name(name.trim_end());
+    let parsed = parser.try_get_matches_from_mut(args).and_then(|mut matches| {
         Ok((matches.get_flag("json"), C::from_arg_matches_mut(&mut matches)?))
     });
     let (json, command) = match parsed {
@@ -94,12 +96,23 @@ fn run<C: Native>(globals: &Globals, args: &[OsString]) -> i32 {
             let cause = text.split("\n\n").next().unwrap_or_default();
             return report(&Error::usage(cause.trim_start_matches("error: ")), true);
         }
-        Err(error) => error.exit(),
+        Err(error) => with_example(error, &parser, args).exit(),
     };
     let ran = globals
         .servers(C::FANS_OUT)
         .and_then(|(server, others)| command.run(&Cli { server, others, json }));
     ran.unwrap_or_else(|error| report(&error, json))
+}
+
+/// The example shows what a usage line does not: that a command is quoted, and a target follows `-t`.
+fn with_example(mut error: clap::Error, parser: &clap::Command, args: &[OsString]) -> clap::Error {
+    let command = args.get(1).and_then(|word| parser.find_subcommand(word)).unwrap_or(parser);
+    if let (Some(usage), Some(example)) = (error.get(ContextKind::Usage), command.get_after_help())
+    {
+        let usage = ContextValue::StyledStr(format!("{usage}\n{example}").into());
+        error.insert(ContextKind::Usage, usage);
+    }
+    error
 }
 
 /// Prints a failure, and gives its exit status.

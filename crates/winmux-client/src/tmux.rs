@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 
 use winmux_os::console::{self, Console};
 use winmux_protocol::tmux::{Tmux, TmuxItem, TmuxResult, Tty};
-use winmux_protocol::{Code, Result, VERSION};
+use winmux_protocol::{Code, NATIVE_COMMANDS, Result, VERSION};
 use winmux_tmux::Spec;
 
 use crate::attach::Attached;
@@ -58,7 +58,7 @@ pub fn run(globals: &Globals, argv: &[OsString]) -> Result<i32> {
             return Ok(report(&error, true));
         }
         Ok(result) => {
-            let _ = io::stderr().write_all(result.stderr.as_bytes());
+            complain(globals, &result.stderr);
             return Ok(result.status);
         }
         Err(error) if json || error.code == Code::Unreachable => return Ok(report(&error, json)),
@@ -69,8 +69,19 @@ pub fn run(globals: &Globals, argv: &[OsString]) -> Result<i32> {
         Err(error) if error.message.starts_with("no server") => error.message,
         Err(_) => "server exited unexpectedly".into(),
     };
-    let _ = writeln!(io::stderr(), "{complaint}");
+    complain(globals, &(complaint + "\n"));
     Ok(1)
+}
+
+/// tmux's own words, and for a mistyped command the nearest one, which may be a native one.
+fn complain(globals: &Globals, complaint: &str) {
+    let _ = io::stderr().write_all(complaint.as_bytes());
+    if let Some(typo) = complaint.strip_prefix("unknown command: ").filter(|_| !globals.as_tmux) {
+        let native = NATIVE_COMMANDS.iter().map(|(name, _)| *name);
+        let names = native.chain(winmux_tmux::COMMANDS.iter().map(|spec| spec.name));
+        let nearest = winmux_common::suggest(typo.trim_end(), names);
+        let _ = writeln!(io::stderr(), "  {nearest} `winmux --help` lists the commands");
+    }
 }
 
 /// The commands of a chain, as far as they can be told without the server's aliases.

@@ -40,6 +40,21 @@ fn each_shell_completes_commands_and_flags() {
 }
 
 #[test]
+fn a_slip_is_answered_with_the_right_form() {
+    let mux = Mux::new();
+    for (slip, advice) in [
+        (&["exce", "ls"][..], "did you mean `exec`?"),
+        (&["exec", "echo", "hi"], "Example: winmux exec -t %0 'cargo test'"),
+        (&["kill", "server"], "Example: winmux kill -t server"),
+        (&["layout", "save"], "Example: winmux layout save review"),
+        (&["spawn", "no such program"], "give each by itself"),
+    ] {
+        let ran = mux.run(slip);
+        assert!(ran.status != 0 && ran.stderr.contains(advice), "{slip:?}: {}", ran.stderr);
+    }
+}
+
+#[test]
 #[ignore = "needs groff"]
 fn the_man_page_is_well_formed() {
     let mux = Mux::new();

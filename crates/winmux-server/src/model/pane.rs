@@ -123,7 +123,13 @@ impl State {
         let live = self.new_live(PtyId::random(id.0), new.size, new.history_limit);
         live.lock().taps.extend(tap);
         live.start(&*self.backend, &launch).map_err(|error| {
-            Error::new(Code::SpawnFailed, error.to_string(), "check the program and its directory")
+            let hint = match &launch.program {
+                Program::Argv(argv) if argv.len() == 1 && argv[0].as_encoded_bytes().contains(&b' ') => {
+                    "no shell splits this into words: give each by itself, as in `spawn -- cargo build`"
+                }
+                _ => "check the program and its directory",
+            };
+            Error::new(Code::SpawnFailed, error.to_string(), hint)
         })?;
         self.programs.insert(live.pty_id, live.clone());
         self.add_pane(
