@@ -175,11 +175,6 @@ impl Terminal {
         self.emulator.history.limit
     }
 
-    pub fn set_history_limit(&mut self, lines: usize) {
-        self.emulator.history.limit = lines;
-        self.emulator.history.trim();
-    }
-
     pub fn clear_history(&mut self) {
         self.emulator.history.clear();
         self.emulator.history.trim();

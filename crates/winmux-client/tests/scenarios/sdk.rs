@@ -55,6 +55,7 @@ async fn a_pane_is_driven_and_followed() {
     assert_eq!(pane.collect(started.command_id, PATIENCE).await.unwrap().output.text, "7\ngot 7\n");
     assert!(pane.capture().await.unwrap().lines.contains(&"got 7".into()));
     pane.submit("exit 5").await.unwrap();
+    pane.wait_for_state(winmux_sdk::PaneState::Exited, PATIENCE).await.unwrap();
     assert_eq!(pane.wait_for_exit(PATIENCE).await, Ok(5));
     while !matches!(
         events.next().await.unwrap().unwrap().kind,
