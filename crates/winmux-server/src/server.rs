@@ -122,8 +122,7 @@ impl Server {
                 match notice {
                     Notice::Exited(terminal) => server.with(|state| state.program_exited(terminal)),
                     Notice::Untidy(live) => {
-                        live.tidy().await;
-                        if live.lock().exit.is_some() {
+                        if live.tidy().await {
                             server.with(|state| state.saver.release(live.pty_id));
                         }
                     }

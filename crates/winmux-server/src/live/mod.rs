@@ -166,7 +166,9 @@ impl Live {
 
     /// The program's output waits while this is held.
     pub fn lock(&self) -> MutexGuard<'_, Screen> {
-        self.screen.lock()
+        let mut screen = self.screen.lock();
+        screen.unpack();
+        screen
     }
 
     /// Waits until `check` gives a value.

@@ -9,12 +9,12 @@ use serde_bytes::ByteBuf;
 use winmux_os::keeper::Shelf;
 use winmux_os::pty::{Exit, PtyBackend, PtySink};
 use winmux_protocol::CommandId;
-use winmux_term::{BlockId, BlockStore, Modes, Terminal};
+use winmux_term::{BlockId, BlockStore, Modes, Size, Terminal};
 
 use super::status::Signs;
 use super::typing::Typing;
 use super::{Live, Screen};
-use crate::checkpoint::encode;
+use crate::checkpoint::{decode, encode};
 use crate::events::Place;
 use crate::exec::{Ending, Recording};
 
@@ -28,11 +28,20 @@ pub struct Saving {
     is_stale: bool,
     /// Input that an earlier server could not deliver.
     input: Vec<u8>,
+    /// The terminal, between [`Screen::pack`] and the next lock.
+    packed: Option<Box<[u8]>>,
 }
 
 impl Saving {
     pub fn new(shelf: Shelf) -> Self {
-        Saving { shelf, is_due: false, is_wanted: true, is_stale: false, input: Vec::new() }
+        Saving {
+            shelf,
+            is_due: false,
+            is_wanted: true,
+            is_stale: false,
+            input: Vec::new(),
+            packed: None,
+        }
     }
 
     pub fn store(&self) -> Box<dyn BlockStore> {
@@ -167,6 +176,20 @@ impl Screen {
         }
     }
 
+    /// For a pane that has exited, and is seldom read again. Its rows are allocations scattered over
+    /// the heap, which hold back some eight times their size from the system.
+    pub(super) fn pack(&mut self) {
+        let term = std::mem::replace(&mut self.term, Terminal::new(Size { cols: 0, rows: 0 }, 0));
+        self.saving.packed = Some(encode(&term).into());
+    }
+
+    pub(super) fn unpack(&mut self) {
+        if let Some(packed) = self.saving.packed.take() {
+            self.term = decode(&packed).expect("this server wrote it");
+            self.term.set_store(self.saving.store());
+        }
+    }
+
     pub fn resume_at(&mut self, place: Place, size: winmux_layout::Size) {
         self.place = place;
         self.early_events.take().into_iter().for_each(|kind| self.publish(kind));
@@ -177,7 +200,6 @@ impl Screen {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
-    use crate::checkpoint::decode;
 
     #[test]
     fn the_screen_of_an_earlier_version_opens() {

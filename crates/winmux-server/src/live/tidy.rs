@@ -39,8 +39,8 @@ impl Screen {
 }
 
 impl Live {
-    /// Runs until nothing is left to do.
-    pub async fn tidy(self: &Arc<Self>) {
+    /// Runs until nothing is left to do, and says whether the program has exited.
+    pub async fn tidy(self: &Arc<Self>) -> bool {
         let (mut frame, mut frame_began, mut saved) = (None, Instant::now(), Instant::now());
         loop {
             tokio::time::sleep(TICK).await;
@@ -62,7 +62,10 @@ impl Live {
             }
             screen.tidying = screen.saving.is_due || screen.term.held_frame().is_some();
             if !screen.tidying {
-                return;
+                if screen.exit.is_some() && screen.saving.is_wanted {
+                    screen.pack();
+                }
+                return screen.exit.is_some();
             }
         }
     }
