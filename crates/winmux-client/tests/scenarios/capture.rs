@@ -65,12 +65,14 @@ fn a_capture_that_cannot_be_made_says_why_and_keeps_the_file() {
 #[test]
 fn a_pane_that_exited_a_while_ago_reads_as_it_did() {
     let mux = Mux::new();
+    let other = mux.spawn(&["cat"]);
     let pane = mux.spawn(&["sh", "-c", r"seq 30000; printf '\033[31mred'"]);
     mux.ok(&["wait", "-t", &pane, "--exit"]);
     let read = || mux.ok(&["capture", "-t", &pane, "--history", "--format", "ansi"]);
-    let (at_once, other) = (read(), mux.spawn(&["cat"]));
+    let at_once = read();
     assert_eq!(at_once.lines().count(), 30_001);
     // By then the server has compressed its history and packed its screen.
+    mux.ok(&["submit", "-t", &other, "now"]);
     mux.ok(&["wait", "-t", &other, "--idle", "500ms"]);
     assert_eq!(read(), at_once);
 }

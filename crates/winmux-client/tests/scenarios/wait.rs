@@ -81,8 +81,8 @@ fn a_short_program_can_be_read_after_it_has_gone() {
         mux.json(&["server", "status"])["panes"] == 0
     });
     assert_eq!(mux.ok(&["wait", "-t", "job", "--pattern", "done"]), "done\n");
-    assert_eq!(mux.ok(&["capture", "-t", "job"]), "done\n");
     assert_eq!(mux.ok(&["wait", "-t", "job", "--exit"]), "3\n");
+    assert_eq!(mux.ok(&["capture", "-t", "job"]), "done\n");
     crate::harness::eventually("the server has gone", || !mux.socket().exists());
 }
 

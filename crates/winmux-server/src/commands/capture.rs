@@ -12,8 +12,9 @@ use crate::live::Screen;
 pub async fn run(cx: &Context, call: Capture) -> Result<CaptureResult> {
     let live = cx.with(|state| state.live_or_default(call.target.as_deref(), &cx.caller))?;
     let (mut result, picture) = {
-        let screen = live.lock();
+        let mut screen = live.lock();
         let result = read(&screen, &call)?;
+        screen.note_capture();
         if !matches!(call.format, CaptureFormat::Svg | CaptureFormat::Png) {
             return Ok(result);
         }

@@ -81,7 +81,9 @@ pub struct Screen {
     pub pid: u32,
     pub exit: Option<Exit>,
     /// Whether a caller has been told of the exit.
-    pub exit_reported: bool,
+    exit_reported: bool,
+    /// Whether a caller has captured the pane since the exit.
+    end_captured: bool,
     pub born: Instant,
     pub last_output: Instant,
     pub taps: Vec<Tap>,
@@ -127,6 +129,7 @@ impl Live {
             pid: 0,
             exit: None,
             exit_reported: false,
+            end_captured: false,
             born: Instant::now(),
             last_output: Instant::now(),
             taps: Vec::new(),
@@ -233,6 +236,17 @@ impl Screen {
             self.changed();
         }
         self.exit.map(Exit::status)
+    }
+
+    pub fn note_capture(&mut self) {
+        if self.exit.is_some() && !std::mem::replace(&mut self.end_captured, true) {
+            self.changed();
+        }
+    }
+
+    /// Whether callers have had the exit status, and the output if there was any.
+    pub fn is_collected(&self) -> bool {
+        self.exit_reported && (self.end_captured || self.term.position() == Position::default())
     }
 
     pub fn foreground(&self) -> Option<Process> {

@@ -81,6 +81,8 @@ pub struct Saved<'a, T = Terminal, Y = Typing, S = Signs, E = BTreeMap<CommandId
     pid: u32,
     exit: Option<Exit>,
     exit_reported: bool,
+    #[serde(default)]
+    end_captured: bool,
     unpublished: Option<u64>,
     place: Place,
     input: ByteBuf,
@@ -104,7 +106,7 @@ impl Live {
         let input = screen.pty.as_ref().filter(|_| whole).map(|pty| pty.queued_input());
         let Screen { term, typing, signs, endings, recordings, .. } = &*screen;
         let recordings = recordings.iter().map(|recording| recording.to_save(whole)).collect();
-        let Screen { pid, exit, exit_reported, unpublished, place, .. } = *screen;
+        let Screen { pid, exit, exit_reported, end_captured, unpublished, place, .. } = *screen;
         let input = input.unwrap_or_default().into();
         let record = encode(&Saved {
             term,
@@ -115,6 +117,7 @@ impl Live {
             pid,
             exit,
             exit_reported,
+            end_captured,
             unpublished,
             place,
             input,
@@ -130,8 +133,8 @@ impl Live {
         screen.saving.is_stale = is_stale;
         let Some(saved) = saved else { return };
         (screen.term, screen.typing, screen.signs) = (saved.term, saved.typing, saved.signs);
-        (screen.pid, screen.exit, screen.exit_reported) =
-            (saved.pid, saved.exit, saved.exit_reported);
+        (screen.pid, screen.exit) = (saved.pid, saved.exit);
+        (screen.exit_reported, screen.end_captured) = (saved.exit_reported, saved.end_captured);
         (screen.endings, screen.unpublished, screen.place) =
             (saved.endings, saved.unpublished, saved.place);
         screen.recordings = saved.recordings.into_iter().map(Cow::into_owned).collect();

@@ -21,7 +21,7 @@ pub struct Graves<L = Arc<Live>>(VecDeque<Grave<L>>);
 pub struct Grave<L = Arc<Live>> {
     pub live: L,
     pub label: Option<String>,
-    /// Whether someone has yet to learn how the program ended.
+    /// Whether the server stays up until it is collected.
     awaited: bool,
     #[serde(skip, default = "expiry")]
     expires: Instant,
@@ -76,7 +76,7 @@ impl Graves {
     }
 
     pub fn any_awaited(&self) -> bool {
-        self.0.iter().any(|grave| grave.awaited && !grave.live.lock().exit_reported)
+        self.0.iter().any(|grave| grave.awaited && !grave.live.lock().is_collected())
     }
 
     /// Forgets the old ones, and says when the next will be old.

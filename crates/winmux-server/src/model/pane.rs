@@ -50,7 +50,7 @@ impl Pane<PtyId> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Remain {
     Never,
-    /// It closes, but the server stays up until someone has learnt how the program ended.
+    /// It closes, but the server stays up until someone has its status and output.
     UntilReported,
     OnFailure,
     Always,
