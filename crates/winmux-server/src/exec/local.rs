@@ -42,7 +42,12 @@ pub async fn run(job: &Job, server: &Server) -> Result<Ending> {
     let ended = job.finish(|screen| ended_unmarked(screen, job)).await;
     match ended.duration {
         Some(_) => Ok(ended),
-        None => Err(job.live.lock().died()),
+        None if ended.pane_died => Err(job.live.lock().died()),
+        None => {
+            let message =
+                format!("the inner shell in {} ended before it ran the command", job.live.id);
+            Err(Error::new(Code::NotStarted, message, "look at the pane, and try again"))
+        }
     }
 }
 

@@ -24,12 +24,13 @@ pub enum Foreground {
 impl Screen {
     pub fn who_reads(&self) -> Foreground {
         let Some(process) = self.foreground() else { return Foreground::Unknown };
-        match Dialect::of(&process) {
-            None => Foreground::Program(process),
-            Some(dialect) if !self.is_running_exec(&process) && self.shows_prompt(dialect) => {
-                Foreground::Prompt(process, dialect)
-            }
-            Some(_) => Foreground::Shell(process),
+        let Some(dialect) = Dialect::of(&process) else { return Foreground::Program(process) };
+        // A child that looked like a shell may have ended since, and left its parent to wait.
+        let is_there = || process.pid == self.pid || self.foreground().as_ref() == Some(&process);
+        if !self.is_running_exec(&process) && self.shows_prompt(dialect) && is_there() {
+            Foreground::Prompt(process, dialect)
+        } else {
+            Foreground::Shell(process)
         }
     }
 

@@ -7,6 +7,8 @@ mod output;
 mod pattern;
 mod saved;
 mod status;
+#[cfg(all(test, unix))]
+mod tests;
 mod tidy;
 mod typing;
 

@@ -163,28 +163,3 @@ impl Screen {
         }
     }
 }
-
-#[cfg(all(test, unix))]
-mod tests {
-    use winmux_os::keeper::Keeper;
-    use winmux_os::pty::{PtyId, PtySink};
-    use winmux_term::{Format, Range, Size, Terminal};
-
-    use crate::live::Live;
-
-    #[test]
-    fn a_panic_costs_one_screen_and_is_reported_as_a_gap() {
-        let term = Terminal::new(Size { cols: 100, rows: 3 }, 10);
-        let (shelf, notices) = (Keeper::absent().shelf(1), tokio::sync::mpsc::unbounded_channel());
-        let live = Live::new(PtyId(1), term, shelf, Default::default(), notices.0);
-        live.lock().taps.push(Box::new(|bytes| bytes != b"secret" || panic!("secret")));
-        for output in ["history\r\nscreen\r\n\r\n", "secret", "after"] {
-            live.output(output.as_bytes());
-        }
-        let lines = live.lock().term.capture(Range::History, Format::Text);
-        assert!(lines[1].starts_with("[winmux: output may be missing"), "{lines:?}");
-        assert_eq!([&lines[0], &lines[2]], ["history", "after"]);
-        let log: String = crate::log::entries().into_iter().map(|entry| entry.message).collect();
-        assert!(log.contains("screen of %1") && !log.contains("secret"), "{log}");
-    }
-}
