@@ -60,6 +60,8 @@ impl X11 {
         let cookie = format!("{:016x}", fastrand::u64(..));
         let entry = format!("\0\0\0\0\0\x12{PROTOCOL}\0\x10{cookie}");
         let authority = mux.write("cookies", [b"\xff\xff", entry.as_bytes()].concat());
+        // Of two servers that race to make this folder, the loser goes without a socket.
+        let _ = Command::new("mkdir").args(["-p", "-m", "1777", "/tmp/.X11-unix"]).output();
         // Not the first free number: a server that is ending would remove the new one's socket.
         let (number, xvfb) = (0..10)
             .find_map(|_| {
